@@ -121,6 +121,7 @@ def test_forms_with_a_header(read, text):
         ["400nm", "3P%", "c"],
         ["age", "# of cats", "c"],
         ["x 1", "x 2", "y"],
+        ["x.1", "x.2", "y"],
         ["#rooms", "PM2.5", "c"],
     ],
 )
@@ -253,7 +254,7 @@ def test_dropping_the_last_column_makes_the_one_before_it_the_label(read):
 
 @pytest.mark.parametrize("keyword", [{"label": 1}, {"drop": 0}])
 def test_a_position_beside_row_numbers_is_not_guessed(read, keyword):
-    with pytest.raises(ValueError, match="could count the row numbers"):
+    with pytest.raises(ValueError, match=r"row_numbers=True.*count positions"):
         read("Id,a,b,c\n1,5,6,1\n3,7,8,0\n", **keyword)
 
 
@@ -382,7 +383,7 @@ def test_a_faulty_row_is_named_wherever_it_is(read, above, row, message):
         ("26cat\n37;dog\n41;cat\n", "line 1 has 1 column"),
         ("2.72-1\n4.59 -1\n3.5 1\n", "line 1 has 1 column"),
         ("8.4 3.6 ca t\n7.1 1.4 dog\n2.5 1 cat\n", "line 1 has 4 columns"),
-        ("0.5 1.5 2.5,1\n0.5 2.5 3.5,0\n", "line 1, column 3.*one separator"),
+        ("0.5 1.5 2.5,1\n0.5 2.5 3.5,0\n", "line 1, column 1.*one separator"),
         ("1\t\t2\t1\n3\t4\t\t0\n", "line 1, column 2.*missing"),
         ("1\t2\t1\n3\t\t0\n4\t\t1\n5\t6\t0\n7\t\t0\n", "line 2, column 2.*missing"),
         ("Homework 1 data\na b c\n1 2 1\n3 4 0\n", "line 1.*not data, begin it with #"),
@@ -393,17 +394,18 @@ def test_a_faulty_row_is_named_wherever_it_is(read, above, row, message):
         ('id,a,c\n"p,1,1\nq,2,0\n"r,3,1\ns,4,0\n', "line 2 has a quote"),
         ("a,b,c\n\n1,5,2,5,1\n3,5,4,5,0\n", "line 1 has 3 names"),
         ("cat 1,5\ndog 2,4\n", "line 1.*decimal="),
-        ('"a" "c"\n1. 0.5 1\n2 0.7 0\n3 0.2 1\n', "line 2.*row_numbers="),
+        ("a c\n1 0.5 1\n3 0.7 0\n4 0.2 1\n", "line 1 has 2 names.*row_numbers="),
         ("O.5,l.5,cat\n" + with_labels("cat", "dog"), "line 1, column 1"),
         (with_labels("a", "b", "a", "#VALUE!"), "line 4, column 3.*missing"),
         (with_labels("a", "b", "a", "b\u200b"), "line 4.*nearly"),
         (with_labels("a", "b", "a", "\x1b[32mb"), "line 4.*control character"),
         ("a,b,c\ncm,kg,kind\n" + ROWS, "line 2, column 1.*not data"),
-        ("a,b,c\n1,5,2,5,1\n3,5,4,5,0\n", "line 1 has 3 names, but .* line 2 have 5"),
+        ("a,b,c\n1,5,2,5,1\n3,5,4,5,0\n", "line 1 has 3 names, but no rows"),
         ("a,b\n" + ROWS, "line 1 has 2 names"),
+        ("name,a,c\nBo-3.2,0\nCy,2.3,1\nDi,3.6,1\n", "line 2 has 2 columns"),
         ("a,b,c\n1.5,2,\n2.5,3,\n", "line 2, column 3.*missing"),
-        ("a,a,c\n" + ROWS, "header, column 2 repeats"),
-        ("a,,c\n" + ROWS, "header, column 2 has no name"),
+        ("a,a,c\n" + ROWS, "column 2 needs a name of its own"),
+        ("a,,c\n" + ROWS, "column 2 needs a name of its own"),
         (",0,1\n" + ROWS, "line 1, column 1.*missing"),
         ("1,0.5,2.5\n0,1.5,3.25\n", "line 1, column 3.*continuous.*label="),
         ("cat,0.5,2\ndog,1.5,3\n", "line 1, column 1.*label="),
@@ -422,6 +424,11 @@ def test_a_faulty_row_is_named_wherever_it_is(read, above, row, message):
 def test_refusals(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+def test_header_true_takes_no_row_for_a_header_that_is_too_short(read):
+    with pytest.raises(ValueError, match="line 1 has 2 names"):
+        read("a,b\n" + ROWS, header=True)
 
 
 def test_header_false_drops_no_line_of_the_table(read):

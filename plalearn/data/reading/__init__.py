@@ -1,8 +1,4 @@
-"""Read a labelled table from a file: rightly, or not at all.
-
-``formats`` turns the file into text, ``table`` finds and reads the table in it,
-``columns`` gives each column its role, and ``values`` checks the cells.
-"""
+"""Read a labelled table from a file: rightly, or not at all."""
 
 import os
 from collections.abc import Iterable
@@ -11,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from scipy.sparse import csr_matrix
 
-from ...checks import check_choice, check_count
+from ...checks import check_choice
 from .columns import Key, split_table
 from .formats import is_libsvm, read_libsvm, read_text
 from .table import read_table
@@ -31,17 +27,16 @@ def read_dataset(
     """Read numeric features and a class label from a file.
 
     Titles, ``#`` comments, empty rows and columns, and identifiers are passed over.
-    Where a file can be read in two ways, the error names the argument that settles it.
+    A faulty file raises a ValueError with the line and column, counted from 1. Where a
+    file can be read in two ways, the error names the argument that settles it.
 
     Parameters
     ----------
     path : str or path-like
-        Text with spaces, tabs, commas or semicolons between its cells, LIBSVM, ARFF
-        or ``.xlsx`` (the first sheet). It may be gzipped, and unpack to 512 MB.
+        A table as text, LIBSVM, ARFF or ``.xlsx``; gzipped or not, up to 512 MB.
     label : str or int, optional
-        The label column's name, or its position from 0 (negative from the end; row
-        numbers are not counted). By default, the column headed ``label``, ``class``,
-        ``target`` or ``y``, or else the last.
+        The label column's name, or its position from 0 without any row numbers. By
+        default, the one headed ``label``, ``class``, ``target`` or ``y``, or the last.
     drop : str, int or a list of them, optional
         Columns to leave out, given as for `label`.
     header : bool, optional
@@ -53,8 +48,7 @@ def read_dataset(
     encoding : str
         The file's text encoding, such as ``"cp1252"`` or ``"utf-16"``.
     n_features : int, optional
-        The width of a LIBSVM file, by default its highest index. Give a training file
-        and its test file the same.
+        The width of a LIBSVM file. Give a training file and its test file the same.
 
     Returns
     -------
@@ -63,35 +57,18 @@ def read_dataset(
     y : Series of int64, bool or str
         The labels. Without a header they are named ``y``.
 
-    Raises
-    ------
-    ValueError
-        If the file is faulty or ambiguous. The message gives the cause, and the
-        file's own line and column, counted from 1.
-
-    Warns
-    -----
-    UserWarning
-        If a class appears only once among many rows, as a typing slip would.
-
     Examples
     --------
     >>> from plalearn import practice_path
     >>> X, y = read_dataset(practice_path(), drop="x4")
-    >>> X.head(2)
-            x1       x2        x3
-    0  0.20846  0.48168  0.420540
-    1  0.22040  0.81195  0.010527
-    >>> y.head(2).tolist()
-    [1, -1]
+    >>> X.loc[0].to_dict(), y.head(2).tolist()
+    ({'x1': 0.20846, 'x2': 0.48168, 'x3': 0.42054}, [1, -1])
     """
     check_choice("header", header, (None, True, False))
     check_choice("row_numbers", row_numbers, (None, True, False))
     check_choice("decimal", decimal, (None, ".", ","))
     if type(header) is int:  # to pandas, header=0 means that there is one
         raise ValueError(f"header must be True or False; got {header}.")
-    if n_features is not None:
-        check_count("n_features", n_features)
     if not isinstance(drop, Iterable) or isinstance(drop, str):
         drop = [] if drop is None else [drop]
 
@@ -105,6 +82,6 @@ def read_dataset(
         if n_features:
             raise ValueError("n_features= is for LIBSVM files, and this is not one.")
         table = read_table(text, header, row_numbers, decimal)
-        return split_table(table, label, keys, header, row_numbers)
+        return split_table(table, label, keys, row_numbers)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None

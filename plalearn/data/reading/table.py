@@ -1,67 +1,37 @@
 """Find the table's form in its first 100 lines, and hold every row to it."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 from statistics import multimode
-from typing import NamedTuple
 
 import pandas as pd
 
-from .text import (
-    GAPS,
-    SPACES,
-    count_cells,
-    counts,
-    has_fractions,
-    is_number,
-    numbered_lines,
-    parse,
-    tidy,
-)
+from .cells import GAPS, Table, counts, has_fractions, is_number
+from .text import SPACES, Lines, Rows, count_cells, lines_of, parse, split, tidy
 
-Lines = dict[int, str]  # by their numbers, from 1
-Rows = dict[int, list[str]]  # their cells, without empty ones at the end
-VALUE = re.compile(r"[-+]?\d+$|.?\d*[.,]\d")  # a number, even with a slip: "O.5"
-NO_ROWS = (
-    "found no data rows. Is the file, or a workbook's first sheet, empty? A row is "
-    "numbers and a label, separated by spaces, tabs, commas or semicolons."
-)
-
-
-class Table(NamedTuple):
-    """A table whose columns have no roles yet."""
-
-    cells: pd.DataFrame  # by line, from 1, and by column, from 0
-    names: list[str]  # all empty if there is no header
-    decimal: str
-    text: str
-    first: list[str]  # the first row, as it is written
-    hidden: list[int]  # comment lines that could be rows, as "#1,0.5,0.3"
+is_value = re.compile(r"[-+]?\d+$|[\WOl]?\d*[.,]\d").match  # even "O.5", but not "x.1"
 
 
 def read_table(
     text: str, header: bool | None, row_numbers: bool | None, decimal: str | None
 ) -> Table:
-    """Read the lines below the titles and the header."""
+    """Read the rows below the titles and the header."""
     text, comments = tidy(text)
-    filled = ((n, line) for n, line in numbered_lines(text) if line.strip(' \t,;"'))
-    head = dict(islice(filled, 100))
-    sep = _find_separator(head, decimal)
-    names, rows = _find_header(head, comments, sep, header, row_numbers)
-    decimal = decimal or _find_decimal(rows, sep)
-    first, width = min(rows), len(names)
+    head = dict(islice(lines_of(text), 100))
+    sep = find_separator(head, decimal)
+    names, rows = find_header(head, comments, sep, header, row_numbers)
+    first, width, decimal = min(rows), len(names), decimal or find_decimal(rows, sep)
     room = max(width, *(count_cells(head[n], sep) for n in rows)) + 1
 
     def check_widths() -> None:
-        for n, line in islice(numbered_lines(text), first - 1, None):
-            size, used = count_cells(line, sep), line.rstrip(" \t,;")
-            if used and not count_cells(used, sep) <= width <= size <= room:
-                cause = (
-                    f"{size} column{'s' * (size != 1)}, where the table has {width}."
-                )
+        for n, line in lines_of(text):
+            size, used = count_cells(line, sep), count_cells(line.rstrip(" \t,;"), sep)
+            if n >= first and not used <= width <= size <= room:
+                cause = f"{size} column{'s' * (size > 1)}, where the table has {width}."
                 if size > width:
                     cause += " A cell that holds the separator needs quotes."
-                if not VALUE.match(line.strip()):
+                if not is_value(line.strip()):
                     cause += " If the line is not data, begin it with #."
                 raise ValueError(f"line {n} has {cause}")
 
@@ -75,44 +45,31 @@ def read_table(
     cells = cells.dropna(how="all") if cells[width - 1].hasnans else cells
     if cells[width - 1].hasnans or cells.loc[:, width:].notna().any(axis=None):
         check_widths()
-    is_row = re.compile(r"#[^\s,;]+[\s,;]+[-+.]*\d").match
-    hidden = [
-        n for n, c in comments.items() if is_row(c) and count_cells(c, sep) >= width
-    ]
-    return Table(cells, names, decimal, text, rows[first], hidden)
+    unsure = first if header is None and not any(names) else 0
+    is_range = re.fullmatch(r"(0,)?0,1(,2(,.*)?|,0)", ",".join(rows[first]))
+    if unsure and is_range and set().union(*rows.values()) - {"-1", "0", "1"}:
+        raise ValueError(  # but "0,1,0" in a truth table is a row
+            f"line {first} may name the columns. Pass header=True or header=False."
+        )
+    return Table(cells, dict(enumerate(names)), decimal, text, comments, unsure)
 
 
-def _split(lines: Lines, sep: str) -> Rows:
-    width = max((len(re.split(sep, line)) for line in lines.values()), default=1)
-    if width == 1:
-        return {}
-    try:
-        table = parse("\n".join([*lines.values(), ""]), sep, width, dtype=object)
-    except pd.errors.ParserError:  # the quotes do not suit this separator
-        return {}
-    rows = [[cell.strip() for cell in row] for row in table.to_numpy()]
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    return {n: row for n, row in zip(lines, rows, strict=True) if row}
-
-
-def _find_separator(head: Lines, decimal: str | None) -> str:
-    """Choose the separator that yields the most numbers."""
-    sample = dict(list(head.items())[len(head) // 2 :][-15:])  # below any title
-    order = [";", SPACES, ","] if decimal == "," else [";", ",", SPACES]  # for a tie
-    rows = {s: [r for r in _split(sample, s).values() if r[1:]] for s in [*order, "\t"]}
-    numbers = {s: [c for row in rows[s] for c in row if is_number(c)] for s in rows}
-    best = max(order, key=lambda sep: len(numbers[sep]))
-
-    def misfit(sep: str) -> tuple[int, int]:
-        words = [c for row in rows[sep] for c in row if c and not is_number(c)]
-        return len(words), len(set(map(len, rows[sep])))
-
-    # Tabs alone, if they fit as well, allow for empty cells and for spaces in a label.
-    if numbers["\t"] and (best == SPACES or len(numbers["\t"]) >= len(numbers[best])):
-        return min("\t", SPACES, key=misfit)
-    if best == "," and not decimal and re.search(r"\d,", " ".join(numbers[SPACES])):
+def find_separator(head: Lines, decimal: str | None) -> str:
+    """Choose the separator that yields numbers, and leaves the fewest other words."""
+    sample, misfits = dict(list(head.items())[len(head) // 2 :][-15:]), {}
+    for sep in [";", "\t", *([SPACES, ","] if decimal == "," else [",", SPACES])]:
+        with suppress(ValueError):  # the quotes may not suit this separator
+            rows = split(sample, sep).values()
+            words = "".join(f"{c}," for r in rows for c in r if c and not is_number(c))
+            if any(is_number(cell) for row in rows if row[1:] for cell in row):
+                misfits[sep] = len(re.split("[,;]", words)), len(set(map(len, rows)))
+    if not misfits:
+        raise ValueError(
+            "found no data rows. Is the file, or a workbook's first sheet, empty? A "
+            "row is numbers and a label, between spaces, tabs, commas or semicolons."
+        )
+    best = min(misfits, key=lambda sep: misfits[sep])
+    if best == "," and misfits[","] == misfits.get(SPACES) and not decimal:
         raise ValueError(  # as in "1,5 stars"
             f"from line {min(head)}, the commas could separate the cells or be "
             'decimal marks. Pass decimal="." or decimal=",".'
@@ -120,102 +77,88 @@ def _find_separator(head: Lines, decimal: str | None) -> str:
     return best
 
 
-def _find_header(
-    head: Lines,
-    comments: Lines,
-    sep: str,
-    header: bool | None,
-    row_numbers: bool | None,
+def find_header(
+    head: Lines, comments: Lines, sep: str, header: bool | None, numbered: bool | None
 ) -> tuple[list[str], Rows]:
-    """Return the names and the first rows. Lines above the header are titles."""
-    # The later lines are surely rows. They give the width, and show what a row is like.
-    lines = _split(head, sep)
-    numeric = [n for n, row in lines.items() if row[1:] and any(map(is_number, row))]
-    if not (sure := numeric[(len(numeric) - 1) // 2 :]):
-        raise ValueError(NO_ROWS)
+    """Return the names, which are empty if there are none, and the first rows."""
+    lines = split(head, sep)
+    first, widths = find_first_row(lines, head, sep)
+    above, width = max((n for n in lines if n < first), default=0), widths[0]
+    comment, n_words = comments.get(first - 1, ""), len(lines.get(first - 1, []))
+    index = [row[0] for n, row in lines.items() if n >= first]
+    is_index = len(set(index)) == len(index) and not has_fractions(index)
+
+    # The header, on the line `top`, is the last above the rows that has their width.
+    top = max((n for n in lines if n < first and len(lines[n]) in widths), default=0)
+    if header is False:
+        top, first = 0, top or first
+    elif top:  # Of two in a row the lower is units, but with spaces the upper a title.
+        top -= sep != SPACES and len(lines.get(top - 1, [])) in widths
+    elif count_cells(comment, sep) == width and is_names(comment, sep, head[first]):
+        top, lines = first - 1, split({first - 1: comment}, sep) | lines
+    elif 1 < n_words == width - 1 and is_index and numbered is not False:
+        top = above  # R gives no name to its row names, which it quotes or counts
+        if numbered or counts(index) or head[top][0] == head[first][0] == '"':
+            lines[top].insert(0, "")
+    elif above and is_names(head[above], sep):
+        top = above  # to be refused below, for its width
+    elif header or (lines[first][:3] == ["", "0", "1"] and is_index):  # as pandas does
+        top = first
+
+    names = [" ".join(name.split()) for name in lines[top]] if top else [""] * width
+    if top:  # Pass over units, which are words with a gap: "cm,kg,".
+        units = list(filter(None, lines.get(top + 1, []))) if top + 1 < first else names
+        first = top + 1 + (len(units) < len(names) and not any(map(is_value, units)))
+    if len(names) not in widths or first > max(lines):
+        raise ValueError(
+            f"line {top} has {len(names)} names, but no rows that wide follow. Begin a "
+            "title with #, or pass row_numbers=True if the first column has no name."
+        )
+    return names, {n: row for n, row in lines.items() if n >= first}
+
+
+def find_first_row(lines: Rows, head: Lines, sep: str) -> tuple[int, range]:
+    """Return the first row's line, and the rows' width without and with empty cells."""
+    sure = [n for n, row in lines.items() if row[1:] and any(map(is_number, row))]
+    sure = sure[(len(sure) - 1) // 2 :]  # these later lines show what a row is like
     sizes = [len(row) for row in lines.values()]
     width = max(multimode(len(lines[n]) for n in sure), key=sizes.count)
     widths = range(width, max(width, count_cells(head[sure[0]], sep)) + 1)
-    known = {cell for n in sure for cell in lines[n]}
-    first = next(n for n, row in lines.items() if _is_row(row, widths, known))
-    above = max((n for n in lines if n < first), default=0)
-    index = [row[0] for n, row in lines.items() if n >= first]
-    is_index = len({*index}) == len(index) and not has_fractions(index)
+    known = {cell for n in sure for cell in lines[n]} - {""}
 
-    # The header, on the line `top`, is the last line above the rows with their width.
-    top = max((n for n in lines if n < first and len(lines[n]) in widths), default=0)
-    if sep != SPACES and len(lines.get(top - 1, [])) in widths:
-        top -= 1  # the lower is units or a faulty row; with spaces, the upper a title
-    if header is False:
-        first, top = top or first, 0
-    elif not top:  # but some headers look like a comment, a title or a row
-        comment = comments.get(first - 1, "")
-        words = _split({0: comment}, sep).get(0, [])
-        if len(words) == width and _has_names(comment, words, head[first], sep):
-            top, lines[first - 1] = first - 1, words  # as in "# of rooms,price,sold"
-        elif len(lines.get(first - 1, [])) == width - 1 and is_index:  # as R writes it
-            is_plain = counts(index) and "".join(index).isdecimal()
-            if row_numbers or is_plain or head[first][0] == '"':
-                top, lines[above] = above, ["", *lines[above]]
-            elif row_numbers is None:
-                raise ask_about_row_numbers(first)
-        elif above and _has_names(head[above], lines[above], head[first], sep):
-            top = above  # to be refused below, for its width
-        if header or (lines[first][:3] == ["", "0", "1"] and is_index):  # as pandas
-            top = top or first
+    def is_row(cells: list[str]) -> bool:
+        # When in doubt say yes: a faulty row is then reported, never dropped.
+        words = cells if len(cells) in widths else " ".join(cells).split()
+        values = [w in known or is_value(w) or w.lower() in GAPS - {"-"} for w in words]
+        share = sum(map(bool, values)) / len(words)
+        if len(cells) in widths:
+            return share >= 0.5 or any(map(is_number, cells))
+        is_long = len(cells) > width and has_fractions(cells)
+        return share > 0.5 or is_long or cells[0].lstrip("+-.")[:1].isdigit()
 
-    names = [" ".join(name.split()) for name in lines[top]] if top else [""] * width
-    if len(names) not in widths:
-        raise ValueError(
-            f"line {top} has {len(names)} names, but the rows from line {first} have "
-            f"{width} filled cells. If line {top} is a title, begin it with #."
-        )
-    units = lines.get(top + 1, [])  # words with a gap, as in "cm,kg,"
-    has_units = top + 1 < first and (len(units) < len(names) or "" in units)
-    start = top + 1 + has_units if top else first
-    if not (rows := {n: row for n, row in lines.items() if n >= start}):
-        raise ValueError(NO_ROWS)
-    return names, rows
+    return next(n for n in lines if is_row(lines[n])), widths
 
 
-def _is_row(cells: list[str], widths: range, known: set[str]) -> bool:
-    """When in doubt say yes: a faulty row is then reported, never dropped."""
-    fits = len(cells) in widths
-    words = cells if fits else " ".join(cells).split()
-    words = [word for word in words if word not in ("", "-")]  # "-" may be a unit
-    values = sum(w in known or w.lower() in GAPS or bool(VALUE.match(w)) for w in words)
-    if fits:
-        return any(map(is_number, cells)) or 2 * values >= len(words)
-    is_long_row = len(cells) > widths[0] and has_fractions(cells)
-    starts_with_digit = cells[0].lstrip("+-.")[:1].isdigit()
-    return starts_with_digit or is_long_row or 2 * values > len(words)
-
-
-def _has_names(line: str, cells: list[str], row: str, sep: str) -> bool:
-    """Tell names from a title or a comment, which has a space after its commas."""
-    is_prose = f"{sep} " in line and (f"{sep} " not in row or " " in "".join(cells))
+def is_names(line: str, sep: str, row: str = "") -> bool:
+    """Tell names from prose, which has spaces after its commas where rows have none."""
     if sep == SPACES:  # names have tabs between them, or quotes round them
         is_prose = not re.search(r'\t|" |^#\w', line.strip())
-    return len(cells) > 1 and not is_prose and not any(map(is_number, cells))
+    else:
+        is_prose = sep not in line.rstrip(sep) or (f"{sep} " in line) > (
+            f"{sep} " in row
+        )
+    return not is_prose and not any(is_number(c.strip()) for c in re.split(sep, line))
 
 
-def _find_decimal(rows: Rows, sep: str) -> str:
+def find_decimal(rows: Rows, sep: str) -> str:
     """Choose the commoner decimal mark, unless it could be grouping thousands."""
-    numbers = [(n, c) for n, row in rows.items() for c in row if is_number(c)]
-    mark = max(".,", key="".join(cell for _, cell in numbers).count)
-    marked = [(n, cell) for n, cell in numbers if mark in cell]
-    grouped = all(re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", c) for _, c in marked)
+    numbers = [c for row in rows.values() for c in row if is_number(c)]
+    mark = max(".,", key="".join(numbers).count)
+    marked = [cell for cell in numbers if mark in cell]
+    grouped = all(re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", c) for c in marked)
     if marked and grouped and (mark == "," or sep == ";"):
         raise ValueError(
-            f"line {marked[0][0]}: {marked[0][1]!r} could have a decimal mark or a "
-            f'thousands separator. Pass decimal="{mark}", or save plain numbers.'
+            f"numbers such as {marked[0]!r} could have a decimal mark or a thousands "
+            f'separator. Pass decimal="{mark}", or save plain numbers.'
         )
     return mark
-
-
-def ask_about_row_numbers(n: int) -> ValueError:
-    """Make the error for a first column that may or may not be a feature."""
-    return ValueError(
-        f"from line {n}, the first column has no name. Pass row_numbers=True if it "
-        "only numbers the rows, or row_numbers=False if it is a feature."
-    )

@@ -1,109 +1,78 @@
-"""Lines, cells and numbers. pandas is the one parser, and reads a row from a line."""
+"""From text to cells. pandas is the one parser, and reads a row from a line."""
 
-import math
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
+from .cells import ERRORS
+
+Lines = dict[int, str]  # by their numbers, from 1
+Rows = dict[int, list[str]]  # their cells
+PIECE = 2**16  # characters
 SPACES = r"\s+"  # pandas' name for any run of spaces and tabs
-PIECE = 2**16  # characters to write at a time, which saves a copy of the whole text
-GAPS = {"?", "-", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"}
-NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,\d+)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-QUOTED = re.compile(r'(?<![^\s,;])"([^"]|"")*+"(?![^\s,;])')
-# Cells that merely begin with "#": a spreadsheet's errors, and a column named "#".
-NOT_A_COMMENT = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NUM!|NULL!|NAME\?|#*[,;])")
+OPENS = re.compile(r'(?<![^\s,;])"')  # a quote at the start of a cell
+QUOTED = re.compile(OPENS.pattern + r'([^"]|"")*+"(?![^\s,;])')
 # After a row's numbers, a comment is "# words": "C#" and "class # 1" are labels.
-REMARK = re.compile(r'((?:.*?[^\w.])?\d.*?)\s#\s+[^\d\s"][^"]*')
+REMARK = re.compile(r'^((?:.*?[^\w.])?\d.*?)\s#\s+[^\d\s"][^"]*$')
 
 
-def tidy(text: str) -> tuple[str, dict[int, str]]:
+def tidy(text: str) -> tuple[str, Lines]:
     """Return the text with one row to a line, and apart from it the comment lines."""
-    if "−" in text:  # a typeset minus, unless it is inside a word
-        text = re.sub(r"−(?<![^\WeE]−)(?=[.,]?\d)", "-", text)
-    text += "" if text.endswith("\n") else "\n"
+    text = re.sub(r"−(?<![^\WeE]−)(?=[.,]?\d)", "-", text)  # a typeset minus
     last = max(text.rfind("#"), text.rfind('"'))  # no line after this needs work
-    if last < 0:
-        return text, {}
-    lines = text.split("\n", text.count("\n", 0, last) + 1)
-    comments, opened = {}, None
-    for i, line in enumerate(lines[:-1]):
-        if opened is None and "#" in line:  # pandas' own comment="#" would cut "C#"
-            if line.lstrip()[0] == "#" and not NOT_A_COMMENT.match(line.lstrip()):
+    lines, comments = text.split("\n", text.count("\n", 0, last + 1) + (last >= 0)), {}
+    for i, line in enumerate(lines):
+        if "#" in line:  # pandas' own comment="#" would cut "C#"
+            lines[i] = REMARK.sub(r"\1", line)
+            if re.match(r"\s*#++(?![,;])", line) and not line.startswith(ERRORS):
                 comments[i + 1], lines[i] = line.strip(), ""
-            elif " # " in line.replace("\t", " ") and (row := REMARK.fullmatch(line)):
-                lines[i] = row[1]
-        if lines[i].count('"') % 2 == 0:
-            continue
-        if opened is None:
-            opened = i if re.search(r'(?<![^\s,;])"', line) else None
-        elif '"' in QUOTED.sub("", joined := "\v".join(lines[opened : i + 1])):
-            break
-        else:  # A cell has line breaks. Blank lines keep the later ones' numbers.
-            lines[opened : i + 1], opened = [joined] + [""] * (i - opened), None
-    if opened is not None:
-        raise ValueError(f"line {opened + 1} has a quote that is not closed.")
+        if '"' in line and lines[i].count('"') % 2 and OPENS.search(line):
+            odd = (k for k in range(i + 1, len(lines)) if lines[k].count('"') % 2)
+            broken = lines[i : next(odd, i) + 1]  # by line breaks in a cell
+            lines[i : i + len(broken)] = ["\v".join(broken)] + [""] * (len(broken) - 1)
+            if '"' in QUOTED.sub("", lines[i]):
+                raise ValueError(f"line {i + 1} has a quote that is not closed.")
     return "\n".join(lines), comments
 
 
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Yield the lines, counted from 1, without splitting all of a long text."""
-    return enumerate((match[1] for match in re.finditer("(.*)\n?", text)), start=1)
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines that have something in a cell, with their numbers from 1."""
+    lines = enumerate((match[1] for match in re.finditer("(.*)\n?", text)), start=1)
+    return ((n, line) for n, line in lines if line.strip(' \t,;"'))
 
 
 def parse(text: str, sep: str, width: int, **options: Any) -> pd.DataFrame:
     """Return a row for every line, padded to the width."""
     text = text.replace("\t", " ") if sep in ",;" else text
-    # pandas uses several cores only when it is given a file.
-    with TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        with (path := Path(folder) / "rows").open("wb") as file:
-            for i in range(0, len(text), PIECE):
-                file.write(text[i : i + PIECE].encode())
+    # "NA" may be a class. Skipping spaces costs a third more time.
+    options |= {"keep_default_na": False, "skipinitialspace": " " in text}
+    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        path = Path(folder) / "rows"  # pandas uses several cores only on a file
+        with path.open("wb") as file:  # in pieces, which saves a copy of the whole
+            file.writelines(
+                text[i : i + PIECE].encode() for i in range(0, len(text), PIECE)
+            )
         table = pd.read_csv(
-            path,
-            sep=sep,
-            names=range(width),
-            skipinitialspace=" " in text,  # it costs a third more time
-            skip_blank_lines=False,
-            keep_default_na=False,  # "NA" and "None" may be classes
-            **options,
+            path, sep=sep, names=range(width), skip_blank_lines=False, **options
         )
-    if '"' in text and len(table) != text.count("\n"):
+    if '"' in text and len(table) < text.count("\n", 0, -1) + 1:
         raise pd.errors.ParserError("a quote is not closed at the end of its cell.")
     return table
+
+
+def split(lines: Lines, sep: str) -> Rows:
+    """Return each line's cells as text, without any empty ones at the end."""
+    width = max(len(re.split(sep, line)) for line in lines.values())
+    table = parse("\n".join(lines.values()), sep, width, dtype=object)
+    rows = ("\n".join(map(str.strip, row)).rstrip() for row in table.to_numpy())
+    return {n: row.split("\n") for n, row in zip(lines, rows, strict=True)}
 
 
 def count_cells(line: str, sep: str) -> int:
     """Count a line's cells, empty ones too, which `parse` cannot tell from padding."""
     return len(QUOTED.sub("_", line).split(None if sep == SPACES else sep))
-
-
-def is_number(cell: str) -> bool:
-    """Say whether the cell is a number, with either decimal mark."""
-    return NUMBER.fullmatch(cell) is not None
-
-
-def to_number(cell: object, decimal: str) -> float:
-    """Return the value of a cell, which pandas may have converted already, or NaN."""
-    word = str(cell).strip()
-    has_wrong_mark = isinstance(cell, str) and {".": ",", ",": "."}[decimal] in word
-    is_valid = is_number(word) and not has_wrong_mark
-    return float(word.replace(",", ".")) if is_valid else math.nan
-
-
-def counts(cells: Iterable[object]) -> bool:
-    """Say whether the first cells count up in ones, from 0 or 1."""
-    steps = {to_number(cell, ".") - i for i, cell in enumerate(islice(cells, 100))}
-    return steps in ({0}, {1})
-
-
-def has_fractions(cells: Iterable[object]) -> bool:
-    """Say whether any of the first cells is a number that is not whole."""
-    words = (str(cell).replace(",", ".") for cell in islice(cells, 100))
-    return any(to_number(word, ".") % 1 > 0 for word in words)
