@@ -48,8 +48,8 @@ def read_text(path: Path, encoding: str) -> str:
 
 
 def _as_csv(workbook: io.BytesIO) -> str:
-    with pd.ExcelFile(workbook, engine="openpyxl") as sheets:
-        sheet = sheets.parse(header=None, dtype=object, na_filter=False)
+    as_typed = {"header": None, "dtype": object, "na_filter": False}
+    sheet = pd.read_excel(workbook, engine="openpyxl", **as_typed)
     sheet = sheet.map(lambda cell: " ".join(str(cell).splitlines()))
     return sheet.to_csv(header=False, index=False, lineterminator="\n")
 
