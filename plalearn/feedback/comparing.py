@@ -8,7 +8,17 @@ from typing import Any
 
 import numpy as np
 
-brief = reprlib.Repr()
+
+class Brief(reprlib.Repr):
+    """Shortens long values, and writes NumPy's numbers as plain ones."""
+
+    def repr1(self, x: Any, level: int) -> str:
+        """Write one value, at any depth."""
+        is_number = isinstance(x, np.number | np.bool_)
+        return str(x) if is_number else super().repr1(x, level)
+
+
+brief = Brief()
 brief.maxother = brief.maxstring = 600
 brief.maxlist = brief.maxtuple = brief.maxdict = 20
 

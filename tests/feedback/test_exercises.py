@@ -77,6 +77,12 @@ def test_the_message_shows_the_first_wrong_call():
     )
 
 
+def test_numpys_numbers_are_shown_as_plain_ones():
+    with pytest.raises(AssertionError, match=r"\(10, 0\.1, True\)") as failure:
+        check(lambda: (np.int64(10), np.float32(0.1), np.True_), [((), (9, 0.1, True))])
+    assert "np." not in str(failure.value)
+
+
 def test_a_stub_is_not_attempted(capsys):
     check(lambda x: None, [((0,), None), ((1,), 1)])
     assert "not attempted yet" in capsys.readouterr().out
