@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state
 
 from ..arrays import Floats
-from ..checks import check_count
+from ..checks import check_count, check_not_negative
 
 Labels = NDArray[np.int64]
 Seed = int | np.random.RandomState | None
@@ -87,7 +87,7 @@ def make_separable(
     """
     check_count("n_samples", n_samples, 2 if target is None else 1)
     check_count("n_features", n_features, 1)
-    _check_size("margin", margin)
+    check_not_negative("margin", margin)
     if not -np.inf < bounds[0] < bounds[1] < np.inf:
         raise ValueError(f"bounds must be a finite (low, high), not {bounds}.")
     rng = check_random_state(random_state)
@@ -240,7 +240,7 @@ def make_xor(
     ([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]], [-1, 1, 1, -1])
     """
     check_count("n_samples", n_samples, 4)
-    _check_size("spread", spread)
+    check_not_negative("spread", spread)
     corners = np.resize([[-1, -1], [-1, 1], [1, -1], [1, 1]], (n_samples, 2))
     scatter = check_random_state(random_state).standard_normal((n_samples, 2))
     return corners + spread * scatter, -corners[:, 0] * corners[:, 1]
@@ -273,13 +273,8 @@ def make_overlapping(
     ((200, 2), 100)
     """
     check_count("n_samples", n_samples, 2)
-    _check_size("distance", distance)
+    check_not_negative("distance", distance)
     rng = check_random_state(random_state)
     y = rng.permutation(np.resize([1, -1], n_samples))
     centres = y[:, np.newaxis] * distance / (2 * np.sqrt(2))
     return centres + rng.standard_normal((n_samples, 2)), y
-
-
-def _check_size(name: str, value: float) -> None:
-    if not 0 <= value < np.inf:
-        raise ValueError(f"{name} must be finite and not negative, not {value}.")

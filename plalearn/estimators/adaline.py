@@ -1,12 +1,7 @@
 """Adaline, the adaptive linear neuron, as a scikit-learn estimator."""
 
-from typing import Self
-
-from numpy.typing import ArrayLike
-
 from ..arrays import Floats
-from .base import Classifier, one_or_all
-from .descent import Descent
+from .descent import DescentClassifier
 
 
 def squared_loss(margins: Floats) -> tuple[float, Floats]:
@@ -15,7 +10,7 @@ def squared_loss(margins: Floats) -> tuple[float, Floats]:
     return (gaps * gaps).sum() / (2 * len(gaps)), gaps
 
 
-class Adaline(Classifier):
+class Adaline(DescentClassifier):
     """Least squares on labels of -1 and +1, by gradient descent from zero weights.
 
     Each step adds the mean over all rows of ``eta * (y - s) * x``, where s is the
@@ -48,28 +43,7 @@ class Adaline(Classifier):
     ([[1.0, 1.0]], [-1.5])
     """
 
-    def __init__(
-        self,
-        *,
-        eta0: float | str = "auto",
-        max_iter: int = 10_000,
-        tol: float | None = 1e-6,
-        fit_intercept: bool = True,
-    ) -> None:
-        self.eta0 = eta0
-        self.max_iter = max_iter
-        self.tol = tol
-        self.fit_intercept = fit_intercept
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Descend the mean squared loss from zero weights."""
-        X, y = self._training_data(X, y)
-        descent = Descent(squared_loss, X, **self.get_params())
-        runs = descent.runs(self._problems(y))
-        self.eta0_, self.loss_curve_ = descent.eta, one_or_all(descent.loss_curves)
-        self._keep(runs)
-        self._warn_if_out_of_budget(runs)
-        return self
+    _loss = staticmethod(squared_loss)
 
     def _advice(self) -> str:
         if self.eta0 == "auto":

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from time import monotonic
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..arrays import Floats, Matrix, Signs
@@ -14,10 +15,40 @@ from ..features import as_rows, check_finite
 from ..passes import OVERFLOW, add_rows, linear_scores
 from ..progress import Progress
 from ..training import Run
+from .base import Classifier, one_or_all
 
 # From the rows' margins, y times the score: their mean loss, and how steeply each
 # row's own loss falls as its margin grows.
 Loss = Callable[[Floats], tuple[float, Floats]]
+
+
+class DescentClassifier(Classifier):
+    """An estimator that descends its ``_loss``, for each class against the rest."""
+
+    _loss: Loss
+
+    def __init__(
+        self,
+        *,
+        eta0: float | str = "auto",
+        max_iter: int = 10_000,
+        tol: float | None = 1e-6,
+        fit_intercept: bool = True,
+    ) -> None:
+        self.eta0 = eta0
+        self.max_iter = max_iter
+        self.tol = tol
+        self.fit_intercept = fit_intercept
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Descend the mean loss from zero weights."""
+        X, y = self._training_data(X, y)
+        descent = Descent(self._loss, X, **self.get_params())
+        runs = descent.runs(self._problems(y))
+        self.eta0_, self.loss_curve_ = descent.eta, one_or_all(descent.loss_curves)
+        self._keep(runs)
+        self._warn_if_out_of_budget(runs)
+        return self
 
 
 class Descent:

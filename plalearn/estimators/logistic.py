@@ -1,14 +1,11 @@
 """Logistic regression by gradient descent, as a scikit-learn estimator."""
 
-from typing import Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log1p, log_expit, softmax
 
 from ..arrays import Floats
-from .base import Classifier, one_or_all
-from .descent import Descent
+from .descent import DescentClassifier
 
 
 def logistic_loss(margins: Floats) -> tuple[float, Floats]:
@@ -18,7 +15,7 @@ def logistic_loss(margins: Floats) -> tuple[float, Floats]:
     return losses.sum() / len(margins), abs((margins < 0) - lesser)
 
 
-class GDLogisticRegression(Classifier):
+class GDLogisticRegression(DescentClassifier):
     """Logistic regression without a penalty, by gradient descent from zero weights.
 
     Each step adds the mean over all rows of ``eta * sigmoid(-y * s) * y * x``,
@@ -65,28 +62,7 @@ class GDLogisticRegression(Classifier):
     [[0.25, 0.75]]
     """
 
-    def __init__(
-        self,
-        *,
-        eta0: float | str = "auto",
-        max_iter: int = 10_000,
-        tol: float | None = 1e-6,
-        fit_intercept: bool = True,
-    ) -> None:
-        self.eta0 = eta0
-        self.max_iter = max_iter
-        self.tol = tol
-        self.fit_intercept = fit_intercept
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Descend the mean logistic loss from zero weights."""
-        X, y = self._training_data(X, y)
-        descent = Descent(logistic_loss, X, **self.get_params())
-        runs = descent.runs(self._problems(y))
-        self.eta0_, self.loss_curve_ = descent.eta, one_or_all(descent.loss_curves)
-        self._keep(runs)
-        self._warn_if_out_of_budget(runs)
-        return self
+    _loss = staticmethod(logistic_loss)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return each row's probability of each class, in the order of ``classes_``."""

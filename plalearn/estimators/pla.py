@@ -148,7 +148,7 @@ class PLAClassifier(Classifier):
         ``classes`` names all the labels, in case ``y`` lacks some.
         """
         X, y = self._training_data(X, y, classes)
-        starts = [(w, None) for w in self._starts(coef_init, intercept_init)]
+        starts = self._starts(coef_init, intercept_init)
         runs = train(self._tasks(X, y, starts), self._rng())
         self._keep(runs)
         self.trace_ = one_or_all(self._traces(runs)) if self.store_trace else None
@@ -226,7 +226,7 @@ class PLAClassifier(Classifier):
             make_pass, problems = joint_pass, [np.searchsorted(self.classes_, y)]
 
         tasks = []
-        for k, (w, unit) in enumerate(starts or [(w, None) for w in self._starts()]):
+        for k, (w, unit) in enumerate(starts or self._starts()):
             w, rule, unit = self._rule(w, self.eta0, self.margin, unit)
             readers: list[Any] = [Log] if self.store_trace else []
             if self.average:
@@ -237,8 +237,8 @@ class PLAClassifier(Classifier):
 
     def _starts(
         self, coef: ArrayLike | None = None, intercept: ArrayLike | None = None
-    ) -> Floats:
-        """Copy each problem's starting weights, the bias first."""
+    ) -> list[tuple[Floats, None]]:
+        """Copy each problem's starting weights, the bias first, as yet in no unit."""
         joint, k = self.multiclass == "joint", len(self.classes_)
         W = np.zeros((k if joint or k > 2 else 1, self.n_features_in_ + 1))
         for name, given, place in [
@@ -255,7 +255,7 @@ class PLAClassifier(Classifier):
             if not np.isfinite(values).all():
                 raise ValueError(f"{name} contains NaN or infinity.")
             place[:] = values
-        return W[np.newaxis] if joint else W
+        return [(w, None) for w in ([W] if joint else W)]
 
     def _resume(self) -> tuple[list[Any], list[Past] | None]:
         """Return the weights that the next batch starts from, and any averages."""
