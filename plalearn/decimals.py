@@ -6,6 +6,7 @@ zero. Dividing the weights, the rate and the margin by one unit changes no decis
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 from math import gcd, lcm
 
@@ -18,6 +19,7 @@ ONE = Fraction(1)
 LARGEST = 2**53  # floats hold every whole number up to this
 
 
+@lru_cache(typed=True)  # parsing takes as long as a small fit's passes
 def decimal(number: float) -> Fraction:
     """Return a number as it is written: 0.1 is one tenth."""
     return Fraction(str(+number))

@@ -186,16 +186,15 @@ def joint_pass(
     """Make a pass of the multiclass perceptron, where ``y`` holds rows of ``W``."""
     eta, _, margin, fit_intercept = rule
     positions, steps = record
-    n_updates = 0
+    n_updates, scores = 0, np.empty(len(W))
     for position in range(len(rows)):
         n = rows[position]
-        true, own, rival, best = np.intp(y[n]), 0.0, 0, -np.inf
+        for k in range(len(W)):  # `score(W[k], ...)` is slower
+            scores[k] = finite(dot(W[k], X, n) + W[k, 0])
+        true, rival, best = np.intp(y[n]), 0, -np.inf
+        own, scores[true] = scores[true], best
         for k in range(len(W)):
-            s = finite(dot(W[k], X, n) + W[k, 0])  # `score(W[k], ...)` is slower
-            if k == true:
-                own = s
-            elif s > best:
-                rival, best = k, s
+            rival, best = k if scores[k] > best else rival, max(best, scores[k])
         tie = 1 if true < rival else -1  # it goes to the earlier class
         if is_mistake(own - best, 1, tie, margin):
             update(W[true], X, n, eta, fit_intercept)

@@ -1,9 +1,11 @@
 """Training a perceptron: which rows to visit, in what order, and when to stop."""
 
+import itertools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple, Protocol
 
@@ -14,11 +16,14 @@ from .arrays import Floats, Indices, Matrix
 from .checks import check_choice, check_count, check_flags
 from .decimals import ONE
 from .features import as_rows, check_finite
-from .passes import Record, Rule, perceptron_pass
+from .passes import Record, Rule, joint_pass, perceptron_pass
 from .progress import Progress
 
 ORDERS = ("cyclic", "random_cycle", "reshuffled", "random_mistake")
 NO_LIMIT = sys.maxsize
+# Shuffled rows are gathered a BLOCK of bytes at a time, unless they all fit in the
+# processor's CACHE, or are so WIDE that finding one costs little beside reading it.
+BLOCK, CACHE, WIDE = 2**20, 2**24, 500
 
 
 class Schedule(NamedTuple):
@@ -102,6 +107,12 @@ class Task:
         self.batch = 1 if schedule.restart else batch
         steps = np.empty((self.batch, *start.shape[:-1]))
         self.record: Record = np.empty(self.batch, np.uintp), steps
+        self.visit, self.block = make_pass, NO_LIMIT  # the most rows in one call
+        is_large = isinstance(X, np.ndarray) and X.nbytes > CACHE and X.shape[1] < WIDE
+        is_scattered = schedule.order != "cyclic" and not schedule.restart
+        if is_large and is_scattered and make_pass in (perceptron_pass, joint_pass):
+            self.visit = partial(pass_over_a_copy, make_pass)
+            self.block = BLOCK // X[0].nbytes
 
     def is_solved_by(self, w: Floats, rule: Rule) -> bool:
         """Say whether a pass over all the rows would leave these weights alone."""
@@ -147,29 +158,43 @@ class Run:
         return self
 
 
+def pass_over_a_copy(
+    make_pass: Callable[..., int], w: Floats, X: Any, y: Any, rows: Any, *rest: Any
+) -> int:
+    """Gather scattered rows, and visit them in turn.
+
+    A pass would wait for memory at each row, where a copy fetches many at once.
+    """
+    rows, in_turn = rows.view(np.intp), np.arange(len(rows), dtype=np.uintp)
+    return make_pass(w, X.take(rows, axis=0), y.take(rows), in_turn, *rest)
+
+
 def updates_at_a_time(X: Matrix) -> int:
     """Return a task's ``batch``, for when each update reads all the data."""
     return min(4096, 1 + 100_000_000 // (X.size + X.shape[0]))
 
 
 def visiting_orders(task: Task, rng: RandomState) -> Iterator[Indices]:
-    """Yield the rows for each scan of the data, without end."""
+    """Return the rows for each scan of the data, without end."""
     order, rows = task.schedule.order, task.every_row.copy()
-    while order == "random_mistake":
-        # Draw rows at random and skip those that are right: each update then
-        # falls uniformly among the misclassified rows, without listing them.
-        yield (rng.random_sample(len(rows)) * len(rows)).astype(np.uintp)
-    while order == "reshuffled":
-        rng.shuffle(rows)
-        yield rows
+    if order in ("reshuffled", "random_mistake"):
+        return changing_orders(order, rows, rng)
     if order == "random_cycle":
         rng.shuffle(rows)
     if task.whole_passes and len(rows) < 2000:
         # A call costs as much as a short pass, so make several passes in each.
-        cycles = np.empty((5, len(rows)), np.uintp)
-        cycles[:] = rows
-        rows = cycles.ravel()
+        rows = rows[np.newaxis].repeat(5, 0).ravel()
+    return itertools.repeat(rows)
+
+
+def changing_orders(order: str, rows: Indices, rng: RandomState) -> Iterator[Indices]:
+    """Yield the rows for each scan, drawn anew."""
+    while order == "random_mistake":
+        # Draw rows at random and skip those that are right: each update then
+        # falls uniformly among the misclassified rows, without listing them.
+        yield (rng.random_sample(len(rows)) * len(rows)).astype(np.uintp)
     while True:
+        rng.shuffle(rows)
         yield rows
 
 
@@ -186,10 +211,10 @@ def train(tasks: Sequence[Task], rng: RandomState) -> list[Run]:
             rows, n_updates, n_visits, streak, halted = next(scans), 0, 0, 0, False
             while True:
                 # Visit what is left of this scan, but stay within the limits.
-                room = min(enough - streak, task.max_visits - n_visits)
+                room = min(enough - streak, task.max_visits - n_visits, task.block)
                 ahead = rows if len(rows) <= room else rows[:room]
                 limit = min(task.batch, task.budget - n_updates)
-                found = task.make_pass(w, X, y, ahead, rule, limit, record)
+                found = task.visit(w, X, y, ahead, rule, limit, record)
 
                 last = record[0].item(found - 1) + 1 if found else 0
                 visited = last if found == limit else len(ahead)

@@ -22,6 +22,7 @@ from plalearn import (
     make_separable,
     make_xor,
     perceptron_trick,
+    training,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -172,6 +173,39 @@ def test_a_random_cycle_is_numpys_permutation():
     shuffled = PLAClassifier(order="random_cycle", random_state=5).fit(X, y)
     by_hand = PLAClassifier().fit(X[order], y[order])
     np.testing.assert_array_equal(weights(shuffled), weights(by_hand))
+
+
+@pytest.mark.parametrize("order", ORDERS[1:])
+@pytest.mark.parametrize("labels", [y, noisy], ids=["separable", "noisy"])
+@pytest.mark.parametrize(
+    "params",
+    [
+        {},
+        {"average": True},
+        {"multiclass": "joint"},
+        {"max_updates": 9},
+        {"stop_after_correct": 20},
+    ],
+    ids=str,
+)
+def test_gathering_shuffled_rows_changes_nothing(monkeypatch, order, labels, params):
+    def run():
+        model = PLAClassifier(order=order, max_iter=12, store_trace=True, **params)
+        trace = model.set_params(random_state=0).fit(X, labels).trace_
+        lists = [part.tolist() for part in (model.coef_, trace.rows, trace.visits)]
+        return *lists, model.n_iter_, model.converged_
+
+    direct, sizes, gather = run(), [], training.pass_over_a_copy
+
+    def spy(make_pass, w, X, y, rows, *rest):
+        sizes.append(len(rows))
+        return gather(make_pass, w, X, y, rows, *rest)
+
+    monkeypatch.setattr(training, "pass_over_a_copy", spy)
+    monkeypatch.setattr(training, "CACHE", 0)
+    monkeypatch.setattr(training, "BLOCK", X[:7].nbytes)
+    assert run() == direct
+    assert max(sizes) == 7
 
 
 def test_reshuffling_changes_the_order_each_pass():

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_consistent_length, check_random_state
@@ -103,7 +104,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         features = as_matrix(X)
         if reset:
             self.n_features_in_: int = features.shape[1]
-        named = type(X) is not np.ndarray or hasattr(self, "feature_names_in_")
+        is_plain = type(X) is np.ndarray or sparse.issparse(X)
+        named = not is_plain or hasattr(self, "feature_names_in_")
         if named or features.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=reset, skip_check_array=True)
         return features
@@ -123,12 +125,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_flags(fit_intercept=self.fit_intercept)
         check_positive("eta0", eta0)
         check_not_negative("margin", margin)
+        zero, intercept = int(self.sign_of_zero), bool(self.fit_intercept)
         eta, margin = decimal(eta0), decimal(margin)
+        if unit is None and not margin and not start.any():  # the rate is the unit
+            return start, (1.0, zero, 0.0, intercept), eta
         if unit is not None and (eta % unit or margin % unit):
             start, unit = from_units(start, unit), None
         if unit is None:
             start, unit = to_units(start, eta, margin)
-        zero, intercept = int(self.sign_of_zero), bool(self.fit_intercept)
         return start, (float(eta / unit), zero, float(margin / unit), intercept), unit
 
     def _rng(self) -> RandomState:
@@ -140,7 +144,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _keep(self, runs: Sequence[Run]) -> None:
         """Store the weights and the counts of each problem's run."""
-        W = np.vstack([from_units(run.w, run.unit) for run in runs])
+        W = np.array([from_units(run.w, run.unit) for run in runs])
+        W = W.reshape(-1, W.shape[-1])  # a joint run has a row for each class
         if not np.isfinite(W).all():
             raise ValueError(OVERFLOW)
         self.intercept_, self.coef_ = W[:, 0].copy(), W[:, 1:].copy()
