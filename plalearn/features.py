@@ -18,14 +18,21 @@ def as_matrix(X: Any) -> Matrix:
     """
     if sparse.issparse(X):
         return as_csr(X)
-    if isinstance(X, pd.DataFrame):
-        X = values if (values := X.to_numpy()).dtype.kind in "biuf" else X
     # A plain table of numbers needs none of the checks that take longer than a fit.
-    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
+    if isinstance(X, list):
+        X = np.array(X, np.float64)
+    elif isinstance(X, pd.DataFrame) and all(map(is_numeric, set(X.dtypes))):
+        X = X.to_numpy(np.float64)
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and is_numeric(X.dtype):
         return np.ascontiguousarray(X, dtype=np.float64)
     return check_array(
         X, dtype=np.float64, order="C", ensure_all_finite=False, input_name="X"
     )
+
+
+def is_numeric(dtype: Any) -> bool:
+    """Say whether this is one of NumPy's types for truth values or real numbers."""
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
 
 
 def as_csr(X: Any) -> Matrix:

@@ -168,6 +168,16 @@ def test_an_average_with_errors_has_not_converged():
     assert not model.converged_
 
 
+@pytest.mark.parametrize("kinds", [(bool, int, "float32"), ("boolean", "Int64", float)])
+def test_columns_of_mixed_types_and_lists_count_as_floats(kinds):
+    table = pd.DataFrame(np.c_[X[:, 0] > 0, (X[:, 1:] * 9).round()])
+    mixed = table.astype(dict(enumerate(kinds)))
+    expected = weights(PLAClassifier(max_iter=5).fit(table.to_numpy(), y))
+    for features in (mixed, mixed.to_numpy().tolist()):
+        model = PLAClassifier(max_iter=5).fit(features, y)
+        np.testing.assert_array_equal(weights(model), expected)
+
+
 def test_a_random_cycle_is_numpys_permutation():
     order = np.random.RandomState(5).permutation(len(y))
     shuffled = PLAClassifier(order="random_cycle", random_state=5).fit(X, y)

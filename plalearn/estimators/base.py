@@ -104,7 +104,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         features = as_matrix(X)
         if reset:
             self.n_features_in_: int = features.shape[1]
-        is_plain = type(X) is np.ndarray or sparse.issparse(X)
+        is_plain = type(X) in (np.ndarray, list) or sparse.issparse(X)
         named = not is_plain or hasattr(self, "feature_names_in_")
         if named or features.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=reset, skip_check_array=True)

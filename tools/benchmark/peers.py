@@ -94,12 +94,27 @@ def other_fits(sonar: Path) -> Iterator[Row]:
     averaged = PLAClassifier(max_iter=PASSES, average=True)
     sgd = descent("perceptron", average=True)
     yield ["Averaging, digits", *versus(*time_fits(averaged, sgd, *digits))]
+    blobs = make_blobs(20_000, 40, centers=7, cluster_std=20, random_state=0)
+    assert_array_equal(*(m.fit(*blobs).predict(blobs[0]) for m in (pla, peer)))
+    times = alternate(*(partial(m.predict, blobs[0]) for m in (pla, peer)))
+    yield ["`predict`, 20,000 × 40, 7 classes", *versus(*times)]
+    shuffled = PLAClassifier(max_iter=PASSES, order="reshuffled", random_state=0)
+    for n, d in [(5_000, 10), (600_000, 12), (20_000, 784)]:
+        data, models = noisy(n, d), (shuffled, scikit_learn(PASSES, shuffle=True))
+        times = alternate(*(partial(m.fit, *data) for m in models))
+        yield [f"Reshuffled, {n:,} × {d}", *versus(*times)]
+
     for n, d in [(400, 4), (100_000, 50)]:
         size = f"{n:,} × {d}"
         X, y = noisy(n, d)
         yield [f"Averaging, {size}", *versus(*time_fits(averaged, sgd, X, y))]
         frame = pd.DataFrame(X).add_prefix("x"), pd.Series(y)
         yield [f"From a DataFrame, {size}", *versus(*time_fits(pla, peer, *frame))]
+        dummies = frame[0].assign(x0=X[:, 0] > 0), y
+        yield [
+            f"With a Boolean column, {size}",
+            *versus(*time_fits(pla, peer, *dummies)),
+        ]
         for name, times in small_interfaces(X, y).items():
             yield [f"{name}, {size}", *versus(*times)]
 
