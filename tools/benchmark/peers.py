@@ -95,7 +95,8 @@ def other_fits(sonar: Path) -> Iterator[Row]:
     sgd = descent("perceptron", average=True)
     yield ["Averaging, digits", *versus(*time_fits(averaged, sgd, *digits))]
     blobs = make_blobs(20_000, 40, centers=7, cluster_std=20, random_state=0)
-    assert_array_equal(*(m.fit(*blobs).predict(blobs[0]) for m in (pla, peer)))
+    ours, theirs = (m.fit(*blobs).predict(blobs[0]) for m in (pla, peer))
+    assert_array_equal(ours, theirs)
     times = alternate(*(partial(m.predict, blobs[0]) for m in (pla, peer)))
     yield ["`predict`, 20,000 × 40, 7 classes", *versus(*times)]
     shuffled = PLAClassifier(max_iter=PASSES, order="reshuffled", random_state=0)
