@@ -60,6 +60,7 @@ HEADERLESS = {
     "comments": "# 1,2,3\n1.5,-2,1 # first\n  # it's \"odd\n0.25,4,-1\n#9,9,1\n3,0.5,1",
     "titles": "Homework 1\nSaved 2024-01-02 12:30\nMy data, all of it\n\n" + ROWS,
     "title of punctuation": '",;"\n' + ROWS,
+    "title of a no-break space": "\xa0\n" + ROWS,
     "title like LIBSVM": "Saved 12:30\n" + ROWS,
     "title of two words": "Heights, spring\n" + ROWS,
     "title with a comma": "Heights, by hand\n" + ROWS,

@@ -56,12 +56,13 @@ def read_table(
 
 def find_separator(head: Lines, decimal: str | None) -> str:
     """Choose the separator that yields numbers, and leaves the fewest other words."""
-    sample, misfits = dict(list(head.items())[len(head) // 2 :][-15:]), {}
+    sample, misfits = dict(list(head.items())[len(head) // 2 :][-15:]), {}  # no titles
     for sep in [";", "\t", *([SPACES, ","] if decimal == "," else [",", SPACES])]:
         with suppress(ValueError):  # the quotes may not suit this separator
             rows = split(sample, sep).values()
             words = "".join(f"{c}," for r in rows for c in r if c and not is_number(c))
             if any(is_number(cell) for row in rows if row[1:] for cell in row):
+                # "a,1,b" counts as three words. For a tie, prefer rows of one width.
                 misfits[sep] = len(re.split("[,;]", words)), len(set(map(len, rows)))
     if not misfits:
         raise ValueError(
@@ -144,9 +145,8 @@ def is_names(line: str, sep: str, row: str = "") -> bool:
     if sep == SPACES:  # names have tabs between them, or quotes round them
         is_prose = not re.search(r'\t|" |^#\w', line.strip())
     else:
-        is_prose = sep not in line.rstrip(sep) or (f"{sep} " in line) > (
-            f"{sep} " in row
-        )
+        is_spaced = f"{sep} " in line and f"{sep} " not in row
+        is_prose = is_spaced or sep not in line.rstrip(sep)
     return not is_prose and not any(is_number(c.strip()) for c in re.split(sep, line))
 
 

@@ -70,7 +70,7 @@ def split(lines: Lines, sep: str) -> Rows:
     width = max(len(re.split(sep, line)) for line in lines.values())
     table = parse("\n".join(lines.values()), sep, width, dtype=object)
     rows = ("\n".join(map(str.strip, row)).rstrip() for row in table.to_numpy())
-    return {n: row.split("\n") for n, row in zip(lines, rows, strict=True)}
+    return {n: row.split("\n") for n, row in zip(lines, rows, strict=True) if row}
 
 
 def count_cells(line: str, sep: str) -> int:
