@@ -255,7 +255,7 @@ def test_dropping_the_last_column_makes_the_one_before_it_the_label(read):
 
 @pytest.mark.parametrize("keyword", [{"label": 1}, {"drop": 0}])
 def test_a_position_beside_row_numbers_is_not_guessed(read, keyword):
-    with pytest.raises(ValueError, match=r"row_numbers=True.*count positions"):
+    with pytest.raises(ValueError, match=r"row_numbers=True.*position 0 is"):
         read("Id,a,b,c\n1,5,6,1\n3,7,8,0\n", **keyword)
 
 

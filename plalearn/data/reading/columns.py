@@ -109,8 +109,8 @@ def is_numbered(
     if is_unclear:
         raise ValueError(
             f"from line {cells.index[0]}, the first column may only number the rows. "
-            "Pass row_numbers=True to leave it out, also when you count positions, or "
-            "row_numbers=False to keep it."
+            "Pass row_numbers=True to leave it out (position 0 is then the next "
+            "column), or row_numbers=False to keep it."
         )
     return found
 
