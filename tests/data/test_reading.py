@@ -268,6 +268,10 @@ def test_a_truth_table_is_not_taken_for_a_header(read):
     assert read("0,1,0\n0,0,0\n1,0,0\n1,1,1\n")[0].shape == (4, 2)
 
 
+def test_a_single_decimal_comma_between_spaces(read):
+    assert read("1,5 3 cat\n2,4 7 dog\n")[0].to_numpy().tolist() == [[1.5, 3], [2.4, 7]]
+
+
 def test_label_first_without_a_header(read):
     X, y = read("cat 1.5 -2\ndog 0.25 4\ndog 3 0.5\n", label=0)
     assert (list(X), y.name, y[0]) == (["x1", "x2"], "y", "cat")

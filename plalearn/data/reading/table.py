@@ -61,9 +61,15 @@ def find_separator(head: Lines, decimal: str | None) -> str:
         with suppress(ValueError):  # the quotes may not suit this separator
             rows = split(sample, sep).values()
             words = "".join(f"{c}," for r in rows for c in r if c and not is_number(c))
-            if any(is_number(cell) for row in rows if row[1:] for cell in row):
-                # "a,1,b" counts as three words. For a tie, prefer rows of one width.
-                misfits[sep] = len(re.split("[,;]", words)), len(set(map(len, rows)))
+            n_words = len(re.split("[,;]", words))  # "a,1,b" counts as three
+            if numbers := [c for row in rows if row[1:] for c in row if is_number(c)]:
+                # For a tie, prefer rows of one width, then tabs, then more numbers.
+                misfits[sep] = (
+                    n_words,
+                    len({*map(len, rows)}),
+                    sep != "\t",
+                    -len(numbers),
+                )
     if not misfits:
         raise ValueError(
             "found no data rows. Is the file, or a workbook's first sheet, empty? A "
