@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tools import ROOT
 
-VERSIONS = ["3.14", "3.13", "3.12", "3.11"]
+VERSIONS = ["3.15", "3.14", "3.13"]
 DESCRIBE = (
     "import platform, sys; "
     "print('%d.%d' % sys.version_info[:2], sys.platform, platform.machine(), "
@@ -34,8 +34,8 @@ def describe(python: list[str]) -> list[str]:
 def is_supported(description: list[str]) -> bool:
     """Say whether the requirements install there without a compiler."""
     # numba's last release for Intel Macs came before Python 3.14.
-    intel_mac = description[1:3] == ["darwin", "x86_64"]
-    return bool(description) and description[0] in VERSIONS[intel_mac:]
+    versions = ["3.13"] if description[1:3] == ["darwin", "x86_64"] else VERSIONS
+    return bool(description) and description[0] in versions
 
 
 def candidates() -> list[list[str]]:
@@ -55,9 +55,9 @@ def prepare(folder: Path, chosen: list[str] | None = None) -> None:
     python = next((each for each in choices if is_supported(describe(each))), None)
     if python is None:
         sys.exit(
-            f"This needs Python {VERSIONS[-1]} to {VERSIONS[0]} (on an Intel Mac, to "
-            f"{VERSIONS[1]}), and found {' '.join(describe(choices[0])[:1])}. Install "
-            "one of those, then run this again, or name it: make PYTHON=python3.12"
+            f"This needs Python {VERSIONS[-1]} to {VERSIONS[0]} (on an Intel Mac, "
+            f"3.13), and found {' '.join(describe(choices[0])[:1])}. Install "
+            "one of those, then run this again, or name it: make PYTHON=python3.13"
         )
     print(f"Making a new {folder.name} with Python {describe(python)[0]}", flush=True)
     if subprocess.run([*python, "-m", "venv", "--clear", str(folder)]).returncode:

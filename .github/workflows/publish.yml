@@ -27,7 +27,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.15"
           cache: pip
           cache-dependency-path: requirements*.txt
       # The build takes the repository's address and branch from the environment.
@@ -73,7 +73,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - run: python -m pip install -r requirements.txt
       - run: python -m tools.editions links
 # begin instructor only
@@ -85,7 +85,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest, macos-15-intel]
+        include:
+          - { os: windows-latest, python: "3.15" }
+          - { os: macos-latest, python: "3.15" }
+          - { os: macos-15-intel, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
@@ -94,7 +97,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements*.txt
       - run: python -m pip install -r requirements-dev.txt

@@ -8,12 +8,9 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def isolated(work: Callable[[], T], seconds: float) -> T | None:
+def isolated[T](work: Callable[[], T], seconds: float) -> T | None:
     """Do the work in a copy of this process, and return None if the copy dies.
 
     It is killed after so many processor seconds. Only Linux, which Binder and Colab

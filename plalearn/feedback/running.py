@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 _STANDARD_LIBRARY = str(Path(textwrap.__file__).parent)
@@ -33,15 +33,6 @@ def in_students_code(frame: FrameType) -> bool:
         ours = caller.f_globals.get("__package__") == __package__
         return ours or in_students_code(caller)
     return is_students(frame.f_code.co_filename)
-
-
-@cache
-def _jumps_on_the_spot(code: CodeType) -> bool:
-    """Spot ``while True: pass``, in which Python 3.11 reports no line."""
-    return any(
-        step.opname == "JUMP_BACKWARD" and step.argval == step.offset
-        for step in dis.get_instructions(code)
-    )
 
 
 class Stopped(BaseException):
@@ -89,17 +80,14 @@ class Meter:
 
     def enter(self, frame: FrameType, event: str, value: Any) -> Any:
         """Follow a call only if it is to the student's code."""
-        if not in_students_code(frame):
-            return None
-        frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
-        return self.count
+        return self.count if in_students_code(frame) else None
 
     def count(self, frame: FrameType, event: str, value: Any) -> Any:
         """Count one line."""
         self.lines += 1
         if self.lines % 32 == 0 and time.process_time() > self.deadline:
             self.timed_out, self.limit = True, 0
-        if self.lines > self.limit and event in ("line", "opcode"):
+        if self.lines > self.limit and event == "line":
             raise Stopped(_Reminder(self))
         return self.count
 

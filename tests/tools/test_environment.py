@@ -35,38 +35,38 @@ def version(folder):
 
 
 @pytest.mark.parametrize(
-    ("system", "expected"), [("linux", "3.14"), ("darwin", "3.12")]
+    ("system", "expected"), [("linux", "3.15"), ("darwin", "3.13")]
 )
 def test_too_new_a_python_hands_over(python, tmp_path, system, expected):
-    for each in ("3.12", "3.14", "3.15"):
+    for each in ("3.13", "3.14", "3.15", "3.16"):
         python(each, system)
     environment.prepare(tmp_path / "env")
     assert version(tmp_path / "env") == expected
 
 
-@pytest.mark.parametrize("only", ["3.9", "3.15"])
+@pytest.mark.parametrize("only", ["3.12", "3.16"])
 def test_without_a_supported_python_it_stops_at_once(python, tmp_path, only):
     python(only)
-    with pytest.raises(SystemExit, match=f"needs Python 3.11 to 3.14.*found {only}"):
+    with pytest.raises(SystemExit, match=f"needs Python 3.13 to 3.15.*found {only}"):
         environment.prepare(tmp_path / "env")
     assert not (tmp_path / "env").exists()
 
 
 def test_only_another_supported_choice_replaces_it(python, tmp_path):
-    folder, old, new = tmp_path / "env", python("3.11"), python("3.13")
+    folder, old, new = tmp_path / "env", python("3.13"), python("3.15")
     environment.prepare(folder, old)
     (folder / "installed").touch()
     environment.prepare(folder)
     environment.prepare(folder, old)
     with pytest.raises(SystemExit):
-        environment.prepare(folder, python("3.15"))
+        environment.prepare(folder, python("3.16"))
     assert (folder / "installed").exists()
     environment.prepare(folder, new)
-    assert version(folder) == "3.13"
+    assert version(folder) == "3.15"
 
 
 def test_a_broken_environment_is_made_again(python, tmp_path):
-    python("3.12")
+    python("3.14")
     environment.prepare(tmp_path / "env")
     (tmp_path / "env" / "bin" / "pip").unlink()
     environment.prepare(tmp_path / "env")
