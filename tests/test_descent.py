@@ -16,7 +16,7 @@ X, y = make_overlapping(200, random_state=0)
 @pytest.mark.parametrize("fit_intercept", [True, False])
 def test_it_reaches_scikit_learns_minimum(fit_intercept):
     ours = GDLogisticRegression(tol=1e-8, fit_intercept=fit_intercept).fit(X + 1, y)
-    theirs = LogisticRegression(C=1e12, tol=1e-10, fit_intercept=fit_intercept)
+    theirs = LogisticRegression(alpha=1e-12, tol=1e-10, fit_intercept=fit_intercept)
     expected = theirs.fit(X + 1, y).predict_proba(X + 1)
     assert ours.converged_
     np.testing.assert_allclose(ours.predict_proba(X + 1), expected, atol=1e-5)
@@ -63,7 +63,9 @@ def test_huge_scores_give_probabilities(labels):
 @pytest.mark.parametrize("units", [1e-200, [1e-6, 1e9, 1, 30], 1e200], ids=str)
 def test_the_default_reaches_the_optimum_in_any_units(units, fit_intercept):
     X, y = (part[50:] for part in load_iris(return_X_y=True))
-    best = LogisticRegression(C=1e12, tol=1e-10, fit_intercept=fit_intercept).fit(X, y)
+    best = LogisticRegression(alpha=1e-12, tol=1e-10, fit_intercept=fit_intercept).fit(
+        X, y
+    )
     moved = (X + 1e4 * fit_intercept) * units
     model = GDLogisticRegression(fit_intercept=fit_intercept).fit(moved, y)
     assert model.converged_

@@ -90,6 +90,7 @@ def endless(X, y):
         w = w + np.r_[1, X[0]]
 print(diagnose(endless).status, check(lambda: None, [((), 1)]))
 new = {name.split(".")[0] for name in set(sys.modules) - before}
+new.discard("_missing_stdlib_info")  # part of Python 3.15, but absent from its list
 print(*sorted(name for name in new - sys.stdlib_module_names if "cython" not in name))
 """
     done = subprocess.run(
