@@ -1,6 +1,7 @@
 """Run a program on a data set, and note every change in its small variables."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
@@ -135,7 +136,7 @@ class Watch(Meter):
         history.append(Change(value, self.lines, self.line))
 
 
-def _names(frame: FrameType, local: dict[str, Any]) -> list[str]:
+def _names(frame: FrameType, local: Mapping[str, Any]) -> list[str]:
     """Name a function's locals ("pla.w"), globals ("w"), attributes (".w")."""
     names = [f"{frame.f_code.co_name}.{name}" for name in local]
     names += [name for name in frame.f_code.co_names if name in frame.f_globals]
@@ -145,7 +146,7 @@ def _names(frame: FrameType, local: dict[str, Any]) -> list[str]:
     return names
 
 
-def _look_up(name: str, frame: FrameType, local: dict[str, Any]) -> Any:
+def _look_up(name: str, frame: FrameType, local: Mapping[str, Any]) -> Any:
     """Return the variable of such a name, or None if this function cannot see it."""
     function, dot, name = name.rpartition(".")
     if not dot:
