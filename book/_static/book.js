@@ -42,9 +42,11 @@ for (const entry of document.querySelectorAll("[role=doc-biblioentry]")) {
   entry.setAttribute("role", "listitem");
 }
 
-// Let a fold's own words name it, in place of "Toggle hidden content".
-for (const summary of document.querySelectorAll("details.hide > summary")) {
-  summary.removeAttribute("aria-label");
+// Let a control's own words name it, in place of a label such as "Toggle hidden content".
+const SELF_NAMED = "details.hide > summary, .search-button-field, .theme-switch-button";
+for (const control of document.querySelectorAll(SELF_NAMED)) control.removeAttribute("aria-label");
+for (const button of document.querySelectorAll(".theme-switch-button")) {
+  button.insertAdjacentHTML("afterbegin", '<span class="visually-hidden">Colour mode: </span>');
 }
 
 // On a phone, a link to a section of this page would leave the drawer open over it.
